@@ -60,10 +60,17 @@ def crosses(ax: Axes, X: ArrayLike, *, label: str) -> None:
 
 
 def class_legend(ax: Axes, names: tuple[str, str] = NAMES, place: str = "best") -> None:
-    """A legend of the two classes, followed by any labelled lines."""
+    """A legend of the two classes, followed by any labelled lines.
+
+    The place "below" is a row under the figure, where it covers no point.
+    """
     handles = [Line2D([], [], color=c, marker=m, markersize=9, linestyle="") for c, m in LOOKS]
     others, labels = ax.get_legend_handles_labels()
-    ax.legend(handles + others, [*names, *labels], loc=place)  # type: ignore[call-overload]
+    entries = handles + others, [*names, *labels]
+    if place == "below":
+        ax.figure.legend(*entries, loc="outside lower center", ncols=len(entries[1]))
+    else:
+        ax.legend(*entries, loc=place)  # type: ignore[call-overload]
 
 
 def boundary(

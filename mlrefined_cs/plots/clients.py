@@ -22,7 +22,7 @@ def clients(ax: Axes, worth: Floats, s: Floats, y: Floats, **settings: Any) -> N
     ax.minorticks_off()
     places = np.column_stack([np.clip(worth, *WORTHS), np.clip(s, *CHANCES)])[:SHOWN]
     view = {"xlim": (0.9 * WORTHS[0], WORTHS[1]), "ylim": CHANCES}
-    points(ax, places, y[:SHOWN], names=NAMES, area=9, legend="upper left", **view | settings)
+    points(ax, places, y[:SHOWN], names=NAMES, area=9, legend="below", **view | settings)
 
 
 def frontier(ax: Axes, price: float) -> None:

@@ -15,7 +15,10 @@ _SERIES_OF = {"Thresholding": 0, "Weighting": 1, "MetaCost": 2, "CSC-inside": 3,
 
 
 def nested_folds(ax: Axes) -> None:
-    """One outer fold of ten, and under it the inner folds that split its training rows again."""
+    """One outer fold of ten, and under it the inner folds that split its training rows again.
+
+    Readers' copies of the first release of chapter 08 draw it.
+    """
     training, validation, test = PALE, SERIES[4], SERIES[3]
 
     def strip(top: float, width: float, held_out: int, colour: str) -> None:

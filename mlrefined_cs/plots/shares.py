@@ -38,8 +38,4 @@ def probability(ax: Axes, w: ArrayLike, *, series: int = 0, label: str | None = 
 
 def legend_below(ax: Axes, names: tuple[str, str]) -> None:
     """The classes and any labelled lines in a row under the figure, where no curve can cross."""
-    class_legend(ax, names)
-    inside: Any = ax.get_legend()
-    labels = [text.get_text() for text in inside.get_texts()]
-    ax.figure.legend(inside.legend_handles, labels, loc="outside lower center", ncols=len(labels))
-    inside.remove()
+    class_legend(ax, names, "below")

@@ -8,6 +8,7 @@ import pandas as pd
 from mlrefined_cs import plots
 from mlrefined_cs.classifiers.softmax import WeightedSoftmaxClassifier
 from mlrefined_cs.mathematics.inputs import Floats
+from mlrefined_cs.plots.classes import class_legend
 from mlrefined_cs.plots.page import new_figure
 from mlrefined_cs.plots.style import DASHES, GREY, SERIES, styled
 from mlrefined_cs.widgets.player import Player
@@ -86,7 +87,7 @@ def slide_or_turn(spots: Floats, truth: Callable[[Floats, float], Floats], k: fl
     left.set(xlim=(-4, 4), ylim=(-1, 1), yticks=[-1, 0, 1], xlabel="blood marker")
     left.set_ylabel("staleness of the sample")
     plots.lines(right, fans, costs, legend=None, xlabel="fan", ylabel="cost per 1,000 patients")
-    figure.legend(loc="outside lower center", ncols=3)
+    class_legend(right, ("healthy", "ill"), "below")
     rng = np.random.default_rng(0)
     shown, draws = rng.uniform([-4, -1], [4, 1], (300, 2)), rng.random(300)
     across = np.linspace(-4, 4, 401)

@@ -34,7 +34,7 @@ def wrong_costs(choice: Choice) -> Player:
         plots.mark(ax, x=ours, y=min(share, TOP))
         plots.mark(ax, x=100 * flagged[best], y=shares[best], colour=SERIES[1])
         ax.set_title(
-            f"A miss costs {factor:.2g} times the stated cost. Our rule: {share:.2f}. "
+            f"A miss costs {factor:.2g} × the stated cost. Our rule: {share:.2f}. "
             f"Lowest (green): {shares[best]:.2f}"
         )
 
