@@ -1,4 +1,7 @@
-"""A pytest plugin for the marking process: one line of JSON for each cell that nbval runs."""
+"""A pytest plugin for the marking process: one line of JSON for each cell that nbval runs.
+
+It is loaded as a file by itself, so it imports nothing from the package.
+"""
 
 import json
 import time

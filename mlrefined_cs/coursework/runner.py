@@ -91,9 +91,12 @@ def run_cells(
 def _start_nbval(scratch: Path, cell_seconds: float) -> psutil.Popen:
     # A mark must not depend on the marker's own pytest, IPython or matplotlib settings.
     (scratch / "pytest.ini").touch()
+    # A copy, because importing the plugin from this package would load scikit-learn for nothing.
+    shutil.copy(Path(__file__).with_name("nbval_report.py"), scratch)
     environment = {key: value for key, value in os.environ.items() if not key.startswith("PYTEST_")}
     environment |= {
         "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1",
+        "PYTHONSAFEPATH": "",  # the plugin is found in the working folder
         "IPYTHONDIR": str(scratch / "ipython"),
         "MPLBACKEND": "agg",
         "OMP_WAIT_POLICY": "passive",  # or one hand-in's threads could make another's time out
@@ -102,7 +105,7 @@ def _start_nbval(scratch: Path, cell_seconds: float) -> psutil.Popen:
     return psutil.Popen(
         [
             *(sys.executable, "-m", "pytest", "-c", "pytest.ini", "--noconftest", "-s", "--tb=no"),
-            *("-p", "nbval.plugin", "-p", "mlrefined_cs.coursework.nbval_report"),
+            *("-p", "nbval.plugin", "-p", "nbval_report"),
             *("--nbval-lax", "--nbval-current-env", f"--nbval-cell-timeout={cell_seconds}"),
             "work/submission.ipynb",
         ],
