@@ -2,10 +2,13 @@
 
 import html
 import re
+import subprocess
+import sys
+from pathlib import Path
 
 import nbformat
 import pytest
-from sliders import CHAPTERS, Run
+from sliders import CHAPTERS
 
 from mlrefined_cs.locations import NOTEBOOKS
 
@@ -17,48 +20,44 @@ each_notebook = pytest.mark.parametrize(
 )
 
 
-@each_chapter
-def test_its_sliders_move_and_its_figures_rerun_the_same(chapter):
-    run = Run(chapter)
-    faults = run.rerun_faults()
-    assert not faults, "\n".join(faults)
-    players = run.players
-    assert players
-    for player in players:
-        image, slider, *_ = player.widget().children
-        pictures = {slider.value: bytes(image.value)}
-        for end in 0, len(player.values) - 1:
-            slider.value = end
-            pictures[end] = bytes(image.value)
-        assert len(set(pictures.values())) == len(pictures) >= 2, player.label
-        slider.value = player.start
-        assert bytes(image.value) == pictures[player.start], f"{player.label} leaves a trace"
-
-
-@pytest.mark.parametrize(
-    ("last", "fault"),
-    [
-        ("other = [3]", None),
-        ("heights = [2, 1]", "another picture"),
-        ("heights.reverse()", "another picture"),
-        ("heights = [1]", "ValueError"),
-        ("word = 'after'", "other text"),
-        ("lift = 0.5", "slider that is already on the page"),
-    ],
-)
-def test_a_rerun_that_differs_is_found(tmp_path, last, fault):
+def test_each_rerun_that_differs_is_found(tmp_path):
+    """rerunning.py adds this check to nbval's run of every chapter."""
+    figure = "with plots.figure('A', alt='A') as ax:\n    ax.plot([0, 1], {})"
+    slider = (
+        "sheet, {0} = plots.page.new_figure('B', subplot_kw={{'ylim': (0, 2)}})\n"
+        "Player(sheet, lambda y: {0}.axhline({1}), [0.2, 1], label={0!r}, alt='B')"
+    )
     sources = [
-        "from mlrefined_cs import plots, widgets\nheights, word, lift = [1, 2], 'before', 0",
-        "with plots.figure('A', alt='A') as ax:\n    ax.plot([0, 1], heights)\nword",
-        "sheet, panel = plots.page.new_figure('B', subplot_kw={'ylim': (0, 2)})\n"
-        "from mlrefined_cs.widgets.player import Player\n"
-        "Player(sheet, lambda y: panel.axhline(y + lift), [0.2, 1], label='y', alt='B')",
-        last,
+        "from mlrefined_cs import plots\nfrom mlrefined_cs.widgets.player import Player\n"
+        "kept, rebound, turned, cut, word, lift = [1, 2], [1, 2], [1, 2], [1, 2], 'before', 0",
+        *map(figure.format, ["kept", "rebound", "turned", "cut"]),
+        figure.format("kept") + "\nword",
+        slider.format("sound", "y"),
+        slider.format("stuck", "1"),
+        slider.format("lifted", "y + lift * (y == 1)"),
+        "rebound, cut, word, lift = [2, 1], [1], 'after', 0.5\nturned.reverse()",
     ]
-    cells = [nbformat.v4.new_code_cell(source) for source in sources]
-    nbformat.write(nbformat.v4.new_notebook(cells=cells), tmp_path / "chapter.ipynb")
-    faults = Run(tmp_path / "chapter.ipynb").rerun_faults()
-    assert fault in faults[0] if fault else not faults
+    (tmp_path / "notebooks").mkdir()
+    notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, sources)))
+    nbformat.write(notebook, tmp_path / "notebooks" / "01_chapter.ipynb")
+    options = ["-p", "rerunning", "--nbval-lax", "--nbval-current-env", "-k", "rerun and figures"]
+    printed = subprocess.run(
+        [sys.executable, "-m", "pytest", *options, "-rN", tmp_path],
+        cwd=Path(__file__).parent,
+        capture_output=True,
+        text=True,
+    ).stdout
+    assert re.findall(r"Cell (\d) .*Run All, (it fails|a rerun \w+ \w+ \w+)", printed) == [
+        ("2", "a rerun draws another picture"),
+        ("3", "a rerun draws another picture"),
+        ("4", "it fails"),
+        ("5", "a rerun gives other text"),
+    ]
+    assert re.findall(r"the slider '(\w+)' (\w+ \w+ \w+)", printed) == [
+        ("stuck", "does not move"),
+        ("lifted", "draws another picture"),
+        ("lifted", "draws something else"),
+    ]
 
 
 @each_chapter

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from browsing import jupyter, launch_chromium, offline_page
 from PIL import Image
-from playwright.sync_api import Locator, Page, sync_playwright
+from playwright.sync_api import ElementHandle, Page, sync_playwright
 
 SLIDES = ".slides > section > section"
 INSPECT = Path(__file__).with_name("inspect_slide.js").read_text(encoding="utf-8")
@@ -36,16 +36,17 @@ def start_sliders(page: Page) -> str | None:
     return page.locator("#cs-run:is([data-state=live], [data-state=failed])").text_content()
 
 
-def walk(page: Page) -> Iterator[tuple[int, Locator, list[str]]]:
+def walk(page: Page) -> Iterator[tuple[int, ElementHandle, list[str]]]:
     """Press the space bar through a deck. Give each slide, fully revealed, with its faults."""
-    for number, slide in enumerate(page.locator(SLIDES).all(), start=1):
+    # Handles, since a locator would search the whole deck again for each question about a slide.
+    for number, slide in enumerate(page.query_selector_all(SLIDES), start=1):
         if number > 1:
             page.keyboard.press("Space")
         faults = slide.evaluate(INSPECT, "opening")
-        for _ in range(slide.locator(".fragment").count()):
+        for _ in range(slide.evaluate("slide => slide.querySelectorAll('.fragment').length")):
             page.keyboard.press("Space")
         faults += slide.evaluate(INSPECT, "revealed")
-        title = " ".join(slide.inner_text().split())[:50]
+        title = " ".join(slide.inner_text().split())[:50] if faults else ""
         yield number, slide, [f"slide {number} ({title}): {fault}" for fault in faults]
 
 

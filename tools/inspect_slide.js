@@ -20,7 +20,9 @@ async (slide, stage) => {
   }
   const fragments = [...slide.querySelectorAll(".fragment")];
   await within(30, () => fragments.every(shows));
-  if (!fragments.every(hasContent)) faults.push("has a step that reveals nothing");
+  if (!(await within(5, () => fragments.every(hasContent)))) {
+    faults.push("has a step that reveals nothing");
+  }
 
   // Notes are searched too, since the speaker sees them.
   const rawMaths = () =>

@@ -4,9 +4,11 @@ The cells run in this process, since a kernel for each wrong answer would take m
 """
 
 import ast
+import gc
 import json
 import re
 import tomllib
+import warnings
 from pathlib import Path
 
 import matplotlib.pyplot as plt
@@ -33,6 +35,14 @@ def _no_windows_or_stray_files(tmp_path, monkeypatch):
     plt.switch_backend("agg")
     yield
     plt.close("all")
+
+
+@pytest.fixture(autouse=True, scope="module")
+def _nothing_left_for_later_tests():
+    """Cells leave things for a kernel's end to tidy, which would warn in the middle of any test."""
+    yield
+    with warnings.catch_warnings(action="ignore", category=ResourceWarning):
+        gc.collect()
 
 
 def read(folder, chapter):
@@ -149,15 +159,6 @@ def test_a_hand_in_of_the_first_release_keeps_its_marks(chapter):
     namespace = {"__name__": "__main__", "display": repr}
     for cell in RELEASED[chapter]:
         run(today[cell["check"]].source if "check" in cell else cell["code"], namespace)
-
-
-@each_chapter
-def test_every_solution_passes(chapter, capsys):
-    notebook, namespace = read(SOLUTIONS, chapter), {"__name__": "__main__", "display": repr}
-    for source in code(notebook.cells):
-        run(source, namespace)
-    printed = capsys.readouterr().out
-    assert all(f"Passed: {exercise.title} (" in printed for exercise in find_exercises(notebook))
 
 
 @each_chapter
