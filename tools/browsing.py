@@ -35,6 +35,10 @@ class Server:
         with urlopen(Request(self.url(path), method=method), timeout=PATIENCE) as answer:
             return answer.read()
 
+    def end_sessions(self) -> None:
+        for session in json.loads(self.ask("GET", "api/sessions")):
+            self.ask("DELETE", f"api/sessions/{session['id']}")
+
 
 def launch_chromium(playwright: Playwright) -> Browser:
     """Start Chromium, unable to reach any host but this one."""
@@ -50,7 +54,10 @@ def launch_chromium(playwright: Playwright) -> Browser:
             "or run `playwright install chromium`"
         )
     offline = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"
-    return playwright.chromium.launch(executable_path=program, args=[offline, "--disable-gpu"])
+    # No page lives long enough to repay optimising its scripts, or collecting garbage often.
+    brief = "--js-flags=--no-opt --no-maglev --min-semi-space-size=64"
+    options = [offline, brief, "--disable-gpu"]
+    return playwright.chromium.launch(executable_path=program, args=options)
 
 
 @contextmanager
@@ -113,8 +120,7 @@ def _wait_for_server(process: subprocess.Popen[bytes], home: Path) -> Server:
 def end_kernels(page: Page, server: Server) -> None:
     """Leave the page, and stop the kernels that it started."""
     page.goto("about:blank")
-    for session in json.loads(server.ask("GET", "api/sessions")):
-        server.ask("DELETE", f"api/sessions/{session['id']}")
+    server.end_sessions()
 
 
 def drag_changes_picture(player: Locator) -> None:

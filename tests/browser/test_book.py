@@ -69,10 +69,10 @@ def assert_fits_a_phone(page):
 
 def empty_code_frames(sheet):
     """How many of the green bars beside code, on a printed sheet, have no code beside them."""
-    pixels = np.asarray(sheet.render().to_pil().convert("RGB"), dtype=int)
-    is_green = np.abs(pixels[:, :100] - (0, 128, 0)).max(axis=2) < 20
+    pixels = np.asarray(sheet.render().to_pil().convert("RGB"))
+    is_green = (np.abs(pixels[:, :100] - np.array([0, 128, 0])) < 20).all(axis=2)
     in_frame, bar = is_green.any(axis=1), is_green.sum(axis=0).argmax()
-    has_ink = (pixels[:, bar + 5 :].min(axis=2) < 150).any(axis=1)
+    has_ink = (pixels[:, bar + 5 :] < 150).any(axis=(1, 2))
     edges = np.flatnonzero(np.diff(in_frame, prepend=False, append=False)).reshape(-1, 2)
     return sum(bottom - top > 12 and not has_ink[top:bottom].any() for top, bottom in edges)
 

@@ -30,8 +30,8 @@ def test_every_slide_fits_and_every_slider_moves(page, server, folder, chapter, 
     found, dragged = [], 0
     for _, slide, faults in walk(page):
         found += faults
-        for player in slide.locator(".cs-player:visible").all():
-            drag_changes_picture(player)
+        if slide.evaluate("slide => slide.querySelector('.cs-player')?.checkVisibility()"):
+            drag_changes_picture(page.locator(".present > .present .cs-player:visible"))
             dragged += 1
     assert not found, "\n".join(found)
     assert dragged == stored.sliders, "a slider is on no slide"

@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 import nbformat
 import pytest
-from browsing import drag_changes_picture, end_kernels, jupyter
+from browsing import drag_changes_picture, end_kernels, jupyter, offline_page
 from playwright.sync_api import expect
 from sample_talk import LABEL, PLAYER, QUESTION, code, text, write
 
@@ -16,6 +16,14 @@ from mlrefined_cs.cli.working_copy import copy_course
 from mlrefined_cs.locations import NOTEBOOKS
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+# JupyterLab draws the cells that are out of view a few at a time, whenever the browser is idle.
+NEVER_WAIT_TO_BE_IDLE = """
+    requestIdleCallback = (work) => setTimeout(() => work({ timeRemaining: () => 1000 }));
+    cancelIdleCallback = (timer) => clearTimeout(timer);"""
+DISCARD_UNTIL_CLOSED = """() => {
+    document.querySelector(".jp-Dialog .jp-mod-warn")?.click();
+    return !document.querySelector(".jp-NotebookPanel, .jp-Dialog");
+}"""
 
 
 def lab(folder):
@@ -69,12 +77,31 @@ def server(folder):
         yield server
 
 
-def test_a_chapter_that_is_untrusted_and_not_run_shows_every_figure(page, server, chapter, stored):
-    assert WIDGET_VIEW not in chapter.read_text(encoding="utf-8")
-    open_chapter(page, server, chapter.name)
-    assert stored.pictures > 0
-    assert_shows_stills_alone(page, stored)
-    end_kernels(page, server)
+class TestOneChapterAfterAnother:
+    @pytest.fixture(scope="class")
+    @classmethod
+    def page(cls, browser, server):
+        """One JupyterLab for all of them, since it takes as long to load as a chapter does."""
+        with offline_page(browser) as page:
+            page.add_init_script(NEVER_WAIT_TO_BE_IDLE)
+            page.goto(server.url(f"lab/workspaces/{uuid.uuid4().hex}"))
+            yield page
+            end_kernels(page, server)
+
+    @pytest.fixture(autouse=True)
+    def _closed_afterwards(self, page, server):
+        yield
+        server.end_sessions()
+        choose(page, "File", "application:close-all")
+        page.wait_for_function(DISCARD_UNTIL_CLOSED, polling=100)
+
+    def test_untrusted_and_not_run_it_shows_every_figure(self, page, chapter, stored):
+        assert WIDGET_VIEW not in chapter.read_text(encoding="utf-8")
+        page.locator(f".jp-DirListing-item[title^='Name: {chapter.name}']").dblclick()
+        expect(page.locator(".jp-NotebookPanel .jp-Notebook h1")).to_be_visible()
+        wait_for_kernel(page)
+        assert stored.pictures > 0
+        assert_shows_stills_alone(page, stored)
 
 
 def test_a_reader_runs_plays_restarts_saves_and_comes_back(page, server, folder):
