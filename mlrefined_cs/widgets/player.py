@@ -75,11 +75,11 @@ class Player:
                 ax.set_autoscale_on(False)
         with rc_context(SETTINGS):
             for ax in figure.axes:
-                ax.title.set_visible(False)
+                ax.title.set_alpha(0)  # matplotlib would move a hidden title off the figure
             figure.canvas.draw()
             self._background = figure.canvas.copy_from_bbox(figure.bbox)  # type: ignore[attr-defined]
             for ax in figure.axes:
-                ax.title.set_visible(True)
+                ax.title.set_alpha(None)
 
     @contextmanager
     def _moving_parts(self, index: int) -> Iterator[list[Artist]]:

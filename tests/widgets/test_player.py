@@ -7,6 +7,7 @@ import pytest
 
 from mlrefined_cs import plots
 from mlrefined_cs.plots.page import new_figure, pixels_of
+from mlrefined_cs.plots.style import styled
 from mlrefined_cs.widgets.player import Player
 
 
@@ -32,6 +33,22 @@ def test_a_blitted_frame_is_the_whole_figure_redrawn_within_the_first_limits():
     assert ax.get_xlim() == limits
     assert np.mean(blitted != np.asarray(pixels_of(figure))) < 1e-4
     assert np.mean(blitted != np.asarray(player.picture(1))) > 1e-3
+
+
+def test_a_title_that_no_frame_sets_is_in_every_frame():
+    @styled
+    def last_frame(set_in_each_frame):
+        figure, (left, right) = new_figure("Two panels", 2)
+        left.set_title("This stays")
+
+        def draw(value):
+            right.set_title(f"value {value}")
+            if set_in_each_frame:
+                left.set_title("This stays")
+
+        return Player(figure, draw, [1, 2], label="Value", alt="Two titles.").frame(1)
+
+    assert last_frame(False) == last_frame(True)
 
 
 @pytest.mark.parametrize(("start", "index"), [(None, 0), (1.4, 1), (9, 2)])
