@@ -1,6 +1,6 @@
 """How much slower a notebook runs beside a second copy of itself, on two cores.
 
-Usage: python benchmarks/two_kernels.py [NN ...] [fits]
+Usage: python benchmarks/two_kernels.py [NN ...] [template] [fits]
 
 `fits` is ten small boosting fits, with and without the course's imports. Run this on a quiet
 machine: it reads the wall clock. Its exit status is 1 if the course misses its target.
@@ -40,6 +40,13 @@ def fits(imports: str) -> NotebookNode:
     return v4.new_notebook(cells=[v4.new_code_cell(SET_UP + imports), v4.new_code_cell(FITS)])
 
 
+def template() -> NotebookNode:
+    """Its one cell, with the imports in a cell of their own."""
+    cells = nbformat.read(NOTEBOOKS / "template.ipynb", 4).cells
+    (source,) = (cell.source for cell in cells if cell.cell_type == "code")
+    return v4.new_notebook(cells=list(map(v4.new_code_cell, source.split("\n\n", 1))))
+
+
 if __name__ == "__main__":
     for name in [name for name in os.environ if name.endswith(("_NUM_THREADS", "_WAIT_POLICY"))]:
         del os.environ[name]
@@ -50,6 +57,8 @@ if __name__ == "__main__":
     if "fits" in chosen:
         notebooks[PEER] = fits("")
         notebooks["the same, with the course's imports"] = fits("from mlrefined_cs import plots")
+    if "template".startswith(chosen):
+        notebooks["template"] = template()
     for path in chapters_in(NOTEBOOKS):
         if path.stem.startswith(chosen):
             notebooks[path.stem.partition("_")[0]] = nbformat.read(path, 4)

@@ -9,6 +9,7 @@ import json
 import os
 import sys
 import time
+from difflib import get_close_matches
 from functools import cache
 from typing import Any
 
@@ -66,8 +67,10 @@ def _mention_after_a_long_cell(events: Any, pools: ThreadpoolController, threads
 
 
 def _is_the_courses(source: str) -> bool:
-    return any(
-        "".join(cell["source"]).strip() == source.strip()
+    """Whether it shares half of its lines with a cell of the course, as a filled template does."""
+    cells = (
+        "".join(cell["source"]).splitlines()
         for path in NOTEBOOKS.rglob("*.ipynb")
         for cell in json.loads(path.read_bytes())["cells"]
     )
+    return bool(get_close_matches(source.splitlines(), cells, cutoff=0.5))

@@ -1,6 +1,7 @@
 """A notebook of the course runs on one thread and says so; no other program is changed."""
 
 import os
+import re
 import subprocess
 import sys
 
@@ -45,6 +46,23 @@ def test_one_thread_after_the_imports_and_one_note_whose_advice_works():
     assert int(before) > 1 and after == "1" and raised == "2"
     assert f"threadpoolctl.threadpool_limits({before})" in note
     assert silence == no_second_note == ""
+
+
+def test_the_template_with_a_readers_settings_has_one_thread_and_no_note():
+    template = nbformat.read(NOTEBOOKS / "template.ipynb", 4)
+    (cell,) = (cell.source for cell in template.cells if cell.cell_type == "code")
+    imports, call = cell.split("\n\n", 1)
+    for setting in ("file", "target", "positive", "costs", "leave_out", "time", "new_rows"):
+        call, changed = re.subn(rf"(?m)^    {setting}=.*", f"    {setting}='mine',", call)
+        assert changed == 1
+    threads, _, silence, note = printed_by(
+        f"{FIRST}, mlrefined_cs\n{imports}\nmlrefined_cs.threads.LONG_SECONDS = 60\n{THREADS}",
+        "def arm(_): mlrefined_cs.threads.LONG_SECONDS = 0\n"
+        "get_ipython().events.register('pre_run_cell', arm)\nstudy.run = dict",
+        f"{imports}\n\n{call}",
+        "mine = 1",
+    )
+    assert threads == "1" and silence == "" and "threadpool_limits" in note
 
 
 def test_the_users_own_number_is_kept(monkeypatch):

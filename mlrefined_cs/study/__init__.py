@@ -9,6 +9,7 @@ from mlrefined_cs.study.new_rows import decide, decide_file
 from mlrefined_cs.study.problem import pose
 from mlrefined_cs.study.saving import save_new_csv
 from mlrefined_cs.study.template import run
+from mlrefined_cs.threads import use_one_thread_in_a_notebook
 
 __all__ = [
     "run",
@@ -24,3 +25,5 @@ __all__ = [
     "outer_folds",
     "tuning_folds",
 ]
+
+use_one_thread_in_a_notebook()  # a comparison is dozens of small fits
