@@ -14,11 +14,13 @@ from urllib.parse import quote, urlsplit
 from urllib.request import Request, urlopen
 
 import psutil
-from playwright.sync_api import Browser, Locator, Page, Playwright, expect
+from playwright.sync_api import Browser, BrowserContext, Locator, Page, Playwright, expect
+from playwright.sync_api import Request as BrowserRequest
 
 # Seconds for any one wait; generous, because it is spent only on a failure.
 PATIENCE = int(os.environ.get("MLREFINED_CS_PATIENCE", 300))
 expect.set_options(timeout=PATIENCE * 1000)
+WINDOW = {"width": 1280, "height": 720}
 
 
 @dataclass(frozen=True)
@@ -50,6 +52,7 @@ def launch_chromium(playwright: Playwright, *, optimise: bool = False) -> Browse
     """Start Chromium, unable to reach any host but this one."""
     candidates = [
         os.environ.get("MLREFINED_CS_CHROMIUM", ""),
+        "chromium-headless-shell",  # the same engine with no window around it, and so quicker
         *("chromium", "chromium-browser", "google-chrome"),
         playwright.chromium.executable_path,
     ]
@@ -60,26 +63,38 @@ def launch_chromium(playwright: Playwright, *, optimise: bool = False) -> Browse
             "or run `playwright install chromium`"
         )
     offline = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"
-    # No test's page lives long enough to repay optimising its scripts, or collecting garbage often.
-    brief = "--js-flags=--no-opt --no-maglev --min-semi-space-size=64"
+    # No test's page lives long enough to repay the slowest compiler, or collecting garbage often.
+    brief = "--js-flags=--no-opt --min-semi-space-size=64"
     options = [offline, "--disable-gpu", *([] if optimise else [brief])]
     return playwright.chromium.launch(executable_path=program, args=options)
 
 
 @contextmanager
+def new_page(browser: Browser) -> Iterator[Page]:
+    with browser.new_context(viewport=WINDOW) as context:
+        context.set_default_timeout(PATIENCE * 1000)
+        yield context.new_page()
+
+
+@contextmanager
 def offline_page(browser: Browser) -> Iterator[Page]:
     """A 1280x720 page. It is an error if it, or a window it opens, asks for anything outside."""
+    with new_page(browser) as page, staying_offline(page.context):
+        yield page
+
+
+@contextmanager
+def staying_offline(context: BrowserContext) -> Iterator[None]:
     outside = []
 
-    def note(url: str) -> None:
-        parts = urlsplit(url)
+    def note(request: BrowserRequest) -> None:
+        parts = urlsplit(request.url)
         if parts.scheme in ("http", "https") and parts.hostname not in ("127.0.0.1", "localhost"):
-            outside.append(url)
+            outside.append(request.url)
 
-    with browser.new_context(viewport={"width": 1280, "height": 720}) as context:
-        context.set_default_timeout(PATIENCE * 1000)
-        context.on("request", lambda request: note(request.url))
-        yield context.new_page()
+    context.on("request", note)
+    yield
+    context.remove_listener("request", note)
     if outside:
         raise AssertionError(f"requests left this machine: {outside}")
 

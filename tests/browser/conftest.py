@@ -40,26 +40,37 @@ def browser():
         yield chromium
 
 
-@pytest.fixture
-def page(browser):
-    """A page that fails its test by asking for anything outside this machine."""
-    from browsing import offline_page
+@pytest.fixture(scope="module")
+def tab(browser):
+    """Jupyter loads twice as fast in a tab that has loaded it before."""
+    from browsing import new_page
 
-    with offline_page(browser) as page:
-        yield page
+    with new_page(browser) as tab:
+        yield tab
+
+
+@pytest.fixture
+def page(request, browser):
+    """A blank page that fails its test by asking for anything outside this machine."""
+    from browsing import WINDOW, offline_page, staying_offline
+
+    if request.node.get_closest_marker("new_tab"):
+        with offline_page(browser) as page:
+            yield page
+        return
+    tab = request.getfixturevalue("tab")
+    with staying_offline(tab.context):
+        yield tab
+        for opened in tab.context.pages[1:]:
+            opened.close()
+        tab.goto("about:blank")
+        tab.set_viewport_size(WINDOW)
+        tab.emulate_media(media="null")
 
 
 @pytest.fixture(params=chapters_in(NOTEBOOKS), ids=lambda path: path.stem)
 def chapter(request):
     return request.param
-
-
-def pytest_runtest_setup(item):
-    """The whole book and the other chapters' pages would double the time of the tests."""
-    chapter = getattr(item, "callspec", SimpleNamespace(params={})).params.get("chapter")
-    is_sweep = "book" in item.fixturenames or (chapter and not chapter.name.startswith("01_"))
-    if is_sweep and not item.config.getoption("--every-page"):
-        pytest.skip("it needs --every-page, which .ci/run gives")
 
 
 @pytest.fixture

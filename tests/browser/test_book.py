@@ -1,4 +1,4 @@
-"""The book, read from disk. It is built here unless MLREFINED_CS_BOOK names a finished one."""
+"""The book, read from disk. The whole of it is tested if MLREFINED_CS_BOOK names its folder."""
 
 import inspect
 import os
@@ -47,14 +47,10 @@ A4_WIDTH = 718  # CSS pixels, inside margins of 1 cm
 
 
 @pytest.fixture(scope="module")
-def book(unavailable, tmp_path_factory):
+def book():
     if built := os.environ.get("MLREFINED_CS_BOOK"):
         return Path(built).resolve()
-    if not build_book.has_book_tools():
-        unavailable('no book tools: pip install -e ".[book]"')
-    folder = tmp_path_factory.mktemp("book")
-    assert build_book.main([str(folder)]) == 0
-    return folder
+    pytest.skip("no book: run `python run.py book`, and set MLREFINED_CS_BOOK=build/book")
 
 
 def assert_maths_is_rendered(page):
@@ -131,6 +127,7 @@ def test_a_chapter_has_its_maths_figures_sliders_and_coursework(page, book, chap
         assert_fits_a_phone(page)
 
 
+@pytest.mark.new_tab
 def test_a_slider_plays_and_pauses_by_keyboard_and_never_by_itself(page, tmp_path):
     figure, ax = new_figure("A line", subplot_kw={"xlim": (0, 9)})
     frames = Player(figure, ax.axvline, range(10), label="x", alt="A", start=5).rendered_frames()

@@ -58,6 +58,7 @@ def test_the_front_page_has_a_live_figure_and_a_picture_that_leads_to_each_chapt
     page.wait_for_url("**/01_one.html")
 
 
+@pytest.mark.new_tab
 def test_maths_is_printed_dark_from_a_dark_page(page, site):
     page.add_init_script("localStorage.mode = localStorage.theme = 'dark'")
     page.goto(f"{site}/notebooks/02_maths.html")

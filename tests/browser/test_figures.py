@@ -27,8 +27,12 @@ DEGENERATE = [
 def show(page):
     """Call it with a figure, or with the code for one. An error in the page fails the test."""
     errors = []
-    page.on("pageerror", lambda error: errors.append(error.stack))
-    page.on("console", lambda message: message.type == "error" and errors.append(message.text))
+    listeners = {
+        "pageerror": lambda error: errors.append(error.stack),
+        "console": lambda message: message.type == "error" and errors.append(message.text),
+    }
+    for event, listener in listeners.items():
+        page.on(event, listener)
 
     def show(figure):
         page.set_content(f"<style>{styles()}</style><div></div><div style='height: 200vh'></div>")
@@ -38,6 +42,8 @@ def show(page):
         return page.locator(".cs-figure")
 
     yield show
+    for event, listener in listeners.items():
+        page.remove_listener(event, listener)
     assert errors == []
 
 
@@ -209,6 +215,7 @@ def test_a_solver_that_leaves_the_picture_is_named_at_its_edge(show):
     expect(contours).to_contain_text("Newton's method")
 
 
+@pytest.mark.new_tab
 def test_the_solvers_step_and_play_to_the_end(show, page):
     page.clock.install()
     figure = show(CALLS["solvers"])

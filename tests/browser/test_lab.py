@@ -322,6 +322,7 @@ def test_a_picture_says_that_it_waits_for_a_busy_kernel(page, server, folder):
     end_kernels(page, server)
 
 
+@pytest.mark.new_tab
 def test_without_the_extension_there_is_one_picture_and_a_typed_number_works(page, server, folder):
     page.route("**/extensions/mlrefined-cs/**", lambda route: route.abort())
     run_a_slider(page, server, folder)

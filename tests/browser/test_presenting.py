@@ -29,11 +29,11 @@ def server(folder):
 
 @pytest.fixture
 def present(page, server, folder):
-    """Call it with cells, to open them as `slides "my talk.ipynb"` does."""
+    """Call it with cells, to open them as a deck."""
 
-    def present(*cells, **metadata):
-        write(folder / "my talk.ipynb", *cells, **metadata)
-        open_deck(page, server.launch_page.as_uri())
+    def present(*cells, address=None):
+        name = write(folder / "my talk.ipynb", *cells)
+        open_deck(page, address or server.url(f"rise/{name}"))
 
     yield present
     end_kernels(page, server)
@@ -48,13 +48,15 @@ def numbered(count):
     return [text("slide", f"## Slide {number}.") for number in range(1, count + 1)]
 
 
-def test_a_slider_is_dragged_played_and_left_by_the_clicker(page, present, folder):
+@pytest.mark.new_tab
+def test_a_slider_is_dragged_played_and_left_by_the_clicker(page, present, server, folder):
     page.clock.install()
     present(
         text("slide", "# Title"),
         code("skip", "height = 0"),
         code("slide", PLAYER, title="Slider"),
         text("slide", "## End"),
+        address=server.launch_page.as_uri(),  # what `slides "my talk.ipynb"` opens
     )
     before = (folder / "my talk.ipynb").read_bytes()
     heading, readout = page.locator(HEADING), page.locator(".widget-text input")
