@@ -27,7 +27,8 @@ UNFINISHED = VENV / "unfinished"
 # Windows' paths hold 259 characters, and JupyterLab's longest adds 162 to this folder's.
 LONGEST_ROOT = 259 - 162
 # Files go to the workers in the order of collection, so that the slow browser tests start first.
-SIDE_BY_SIDE = ["-n", "auto", "--maxprocesses=4", "--dist=loadfile", "--no-loadscope-reorder"]
+WORKERS = min(4, (os.cpu_count() or 1) + 1)  # one more than the cores, since those tests often wait
+SIDE_BY_SIDE = ["-n", str(WORKERS), "--dist=loadfile", "--no-loadscope-reorder"]
 EXTRAS = {  # the commands that need the extra of the same name
     "test": ["-m", "pytest", *SIDE_BY_SIDE],
     "book": [str(ROOT / "tools" / "build_book.py")],

@@ -20,18 +20,6 @@ def pytest_sessionstart():
     threadpool_limits(1)
 
 
-@pytest.hookimpl(optionalhook=True)
-def pytest_xdist_make_scheduler(config, log):
-    """A file stays with one worker, as a notebook must. The decks would take too long for one."""
-    from xdist.scheduler import LoadFileScheduling
-
-    class FilesAndDecks(LoadFileScheduling):
-        def _split_scope(self, nodeid):
-            return nodeid if "test_decks.py" in nodeid else super()._split_scope(nodeid)
-
-    return FilesAndDecks(config, log) if config.getvalue("dist") == "loadfile" else None
-
-
 @pytest.fixture(scope="session")
 def reference():
     """The folder of WEKA's results and its copies of the data, which is not shipped."""

@@ -1,7 +1,11 @@
 """One of each figure to drag, as code, so that the browser tests depend on no chapter."""
 
+from types import SimpleNamespace
+
 from nbformat.v4 import new_output
 from sample_talk import code
+
+from mlrefined_cs.widgets.draggable.output import MIME_TYPE
 
 SET_UP = """
 from mlrefined_cs import Costs
@@ -30,6 +34,16 @@ def stored_cell(call, **markup):
     data, metadata = made(call).bundle()
     cell.outputs = [new_output("display_data", data, metadata=metadata)]
     return cell
+
+
+def figures_in(cells):
+    """How many pictures (stills included), sliders and figures to drag these cells store."""
+    outputs = [output.get("data", {}) for cell in cells for output in cell.get("outputs", [])]
+    return SimpleNamespace(
+        pictures=sum("image/png" in output for output in outputs),
+        sliders=sum('class="cs-still"' in output.get("text/html", "") for output in outputs),
+        draggables=sum(MIME_TYPE in output for output in outputs),
+    )
 
 
 def drag(handle, right, down):

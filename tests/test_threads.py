@@ -6,6 +6,7 @@ import sys
 
 import joblib
 import pytest
+from forked_kernels import forking
 from nbclient import NotebookClient
 from nbformat.v4 import new_code_cell, new_notebook
 
@@ -48,3 +49,11 @@ def test_a_script_keeps_its_threads():
     code = f"{FIRST}\n{THREADS}\n{PLOTS}\n{THREADS}"
     before, after = subprocess.check_output([sys.executable, "-c", code]).split()
     assert int(after) == int(before) > 1
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="kernels are forked only on Linux")
+def test_a_forked_kernel_starts_afresh_and_is_limited_as_a_readers_is():
+    mark = "import sys; print('mlrefined_cs' in sys.modules, hasattr(sys, 'mark')); sys.mark = 1"
+    with forking():
+        for _ in range(2):
+            assert printed_by(mark, f"{FIRST}\n{PLOTS}\n{THREADS}") == ["True False", "1"]

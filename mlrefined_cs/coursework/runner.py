@@ -110,6 +110,8 @@ def _start_nbval(scratch: Path, cell_seconds: float) -> psutil.Popen:
     (scratch / "pytest.ini").touch()
     # A copy, because importing the plugin from this package would load scikit-learn for nothing.
     shutil.copy(Path(__file__).with_name("nbval_report.py"), scratch)
+    # jsonschema does without this optional library, which takes a second to import.
+    (scratch / "rfc3987_syntax.py").write_text("raise ImportError")
     environment = {key: value for key, value in os.environ.items() if not key.startswith("PYTEST_")}
     environment |= {
         "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1",

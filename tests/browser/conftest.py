@@ -3,13 +3,10 @@
 import os
 from contextlib import ExitStack
 from importlib.util import find_spec
-from types import SimpleNamespace
 
-import nbformat
 import pytest
 
 from mlrefined_cs.locations import NOTEBOOKS, chapters_in
-from mlrefined_cs.widgets.draggable.output import MIME_TYPE
 
 
 def _unavailable(reason):
@@ -71,16 +68,3 @@ def page(request, browser):
 @pytest.fixture(params=chapters_in(NOTEBOOKS), ids=lambda path: path.stem)
 def chapter(request):
     return request.param
-
-
-@pytest.fixture
-def stored(chapter):
-    """How many pictures (stills included), sliders and figures to drag the chapter holds."""
-    cells = nbformat.read(chapter, as_version=4).cells
-    outputs = [output.get("data", {}) for cell in cells for output in cell.get("outputs", [])]
-    return SimpleNamespace(
-        pictures=sum("image/png" in output for output in outputs),
-        sliders=sum('class="cs-still"' in output.get("text/html", "") for output in outputs),
-        draggables=sum(MIME_TYPE in output for output in outputs),
-        has_maths=any(cell.source.count("$") > 1 for cell in cells if cell.cell_type == "markdown"),
-    )

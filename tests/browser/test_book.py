@@ -13,6 +13,7 @@ import pypdfium2
 import pytest
 from browsing import drag_changes_picture
 from playwright.sync_api import expect
+from sample_figures import figures_in
 from sample_talk import SECTIONS, linked_pair
 
 from mlrefined_cs.locations import ROOT
@@ -96,11 +97,14 @@ def assert_prints_whole(page):
     assert [line for line in lines if re.sub(r"\W", "", line) not in printed] == []
 
 
-def test_a_chapter_has_its_maths_figures_sliders_and_coursework(page, book, chapter, stored):
+def test_a_chapter_has_its_maths_figures_sliders_and_coursework(page, book, chapter):
+    cells = nbformat.read(chapter, 4).cells
+    stored = figures_in(cells)
+    has_maths = any(cell.source.count("$") > 1 for cell in cells if cell.cell_type == "markdown")
     page.goto((book / "index.html").as_uri())
     page.locator(f"article li img + a[href='notebooks/{chapter.stem}.html']").click()
     page.wait_for_url(f"**/{chapter.stem}.html")
-    assert page.locator(".math").count() > 0 or not stored.has_maths
+    assert page.locator(".math").count() > 0 or not has_maths
     assert_maths_is_rendered(page)
 
     pictures = page.locator(".cell_output img")
@@ -111,7 +115,6 @@ def test_a_chapter_has_its_maths_figures_sliders_and_coursework(page, book, chap
     assert len(players) == stored.sliders
     for player in players:
         drag_changes_picture(player)
-    cells = nbformat.read(chapter, 4).cells
     read = [cell for cell in cells if "deck-only" not in cell.metadata.get("tags", [])]
     assert page.locator("article .cell").count() == sum(cell.cell_type == "code" for cell in read)
     assert page.locator("article details > :not(summary):visible").count() == 0

@@ -8,26 +8,32 @@ from urllib.parse import urlsplit
 
 import nbformat
 import pytest
-from browsing import drag_changes_picture, end_kernels, jupyter, offline_page, wait_for_kernel
+from browsing import drag_changes_picture, end_kernels, jupyter, wait_for_kernel
+from nbformat.v4 import new_code_cell
 from playwright.sync_api import expect
+from sample_figures import figures_in
 from sample_talk import LABEL, PLAYER, QUESTION, SECTIONS, code, linked_pair, text, write
 
 from mlrefined_cs.cli.working_copy import copy_course
-from mlrefined_cs.locations import NOTEBOOKS
+from mlrefined_cs.locations import NOTEBOOKS, chapters_in
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 # JupyterLab draws the cells that are out of view a few at a time, whenever the browser is idle.
 NEVER_WAIT_TO_BE_IDLE = """
     requestIdleCallback = (work) => setTimeout(() => work({ timeRemaining: () => 1000 }));
     cancelIdleCallback = (timer) => clearTimeout(timer);"""
-DISCARD_UNTIL_CLOSED = """() => {
-    document.querySelector(".jp-Dialog .jp-mod-warn")?.click();
-    return !document.querySelector(".jp-NotebookPanel, .jp-Dialog");
+FAULTY_PICTURES = """async (images) => {
+    const faulty = [];
+    for (const image of images) {
+        image.scrollIntoView();
+        await image.decode().catch(() => {});
+        const beside = image.closest(".jp-OutputArea").innerText;
+        const shows = image.checkVisibility({ visibilityProperty: true }) && image.height;
+        const isAlone = !/(displaying|Loading) widget|VBox\\(/.test(beside);
+        if (!(shows && image.naturalWidth && image.alt && isAlone)) faulty.push(image.alt);
+    }
+    return faulty;
 }"""
-
-
-def lab(folder):
-    return jupyter([sys.executable, "-m", "mlrefined_cs", "lab", str(folder)], folder)
 
 
 def open_chapter(page, server, name):
@@ -52,13 +58,7 @@ def assert_shows_stills_alone(page, stored):
     pictures = page.locator(".jp-OutputArea img")
     expect(page.locator(".cs-draggable")).to_have_count(stored.draggables)
     expect(pictures).to_have_count(stored.pictures - stored.draggables)
-    for picture in pictures.all():
-        picture.evaluate("image => image.scrollIntoView()")
-        expect(picture).to_be_visible()
-        expect(picture).not_to_have_js_property("naturalWidth", 0)
-        assert picture.get_attribute("alt")
-        beside = picture.evaluate("image => image.closest('.jp-OutputArea').innerText")
-        assert not re.search(r"(displaying|Loading) widget|VBox\(", beside)
+    assert pictures.evaluate_all(FAULTY_PICTURES) == []
     assert page.locator(".cs-still").count() == stored.sliders
     assert page.locator(".cs-player").count() == 0
 
@@ -70,35 +70,23 @@ def folder(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def server(folder):
-    with lab(folder) as server:
+    with jupyter([sys.executable, "-m", "mlrefined_cs", "lab", str(folder)], folder) as server:
         yield server
 
 
-class TestOneChapterAfterAnother:
-    @pytest.fixture(scope="class")
-    @classmethod
-    def page(cls, browser, server):
-        """One JupyterLab for all of them, since it takes as long to load as a chapter does."""
-        with offline_page(browser) as page:
-            page.add_init_script(NEVER_WAIT_TO_BE_IDLE)
-            page.goto(server.url(f"lab/workspaces/{uuid.uuid4().hex}"))
-            yield page
-            end_kernels(page, server)
-
-    @pytest.fixture(autouse=True)
-    def _closed_afterwards(self, page, server):
-        yield
-        server.end_sessions()
-        choose(page, "File", "application:close-all")
-        page.wait_for_function(DISCARD_UNTIL_CLOSED, polling=100)
-
-    def test_untrusted_and_not_run_it_shows_every_figure(self, page, chapter, stored):
-        assert WIDGET_VIEW not in chapter.read_text(encoding="utf-8")
-        page.locator(f".jp-DirListing-item[title^='Name: {chapter.name}']").dblclick()
-        expect(page.locator(".jp-NotebookPanel .jp-Notebook h1")).to_be_visible()
-        wait_for_kernel(page)
-        assert stored.pictures > 0
-        assert_shows_stills_alone(page, stored)
+@pytest.mark.new_tab
+def test_untrusted_and_not_run_it_shows_every_figure_of_every_chapter(page, server, folder):
+    """In one notebook, since opening each chapter would take two minutes."""
+    cells = [text("", "# Figures")]
+    for chapter in chapters_in(NOTEBOOKS):
+        assert WIDGET_VIEW not in chapter.read_text(encoding="utf-8"), chapter.name
+        for cell in nbformat.read(chapter, 4).cells:
+            if figures_in([cell]).pictures:
+                cells.append(new_code_cell(metadata=cell.metadata, outputs=cell.outputs))
+    page.add_init_script(NEVER_WAIT_TO_BE_IDLE)
+    open_chapter(page, server, write(folder / "figures.ipynb", *cells))
+    assert_shows_stills_alone(page, figures_in(cells))
+    end_kernels(page, server)
 
 
 def test_a_reader_runs_plays_restarts_saves_and_comes_back(page, server, folder):

@@ -105,8 +105,10 @@ def test_a_slider_is_dragged_played_and_left_by_the_clicker(page, present, serve
     assert (folder / "my talk.ipynb").read_bytes() == before
 
 
-def test_the_speakers_window_drives_the_deck_and_never_pulls_it_back(page, present):
-    notes = [text("notes", "Say that $x^2$ grows."), text("notes", "Then pause.")]
+def test_the_speakers_window_drives_the_deck_and_never_pulls_it_back(page, present, folder):
+    write(folder / "other one.ipynb", *numbered(3))
+    link = "See [there](other%20one.ipynb#Slide-2.)."
+    notes = [text("notes", "Say that $x^2$ grows."), text("notes", f"Then pause. {link}")]
     slides = numbered(16)
     present(*slides[:2], *notes, *slides[2:])
     press(page, "Space")
@@ -144,6 +146,10 @@ def test_the_speakers_window_drives_the_deck_and_never_pulls_it_back(page, prese
     all_show(2)
     page.wait_for_timeout(1500)  # reveal.js sends its echo half a second late
     assert page.evaluate("visited") == [3, 4, 5, *range(4, 15), 2]
+
+    with speaker.expect_popup() as linked:  # a link in the notes opens a deck
+        said.get_by_role("link", name="there").click()
+    expect(linked.value.locator(HEADING)).to_contain_text("Slide 2.")
 
 
 def words(text):
@@ -397,16 +403,6 @@ def test_a_restart_from_elsewhere_puts_the_stills_back(page, present, server):
     page.get_by_role("button", name="start the sliders again").click()
     expect(page.locator("#cs-run")).to_have_text("Sliders are live")
     drag_changes_picture(page.locator(".cs-player"))
-
-
-def test_a_link_in_the_notes_opens_a_deck(page, present, folder):
-    write(folder / "other one.ipynb", *numbered(3))
-    present(*numbered(1), text("notes", "See [there](other%20one.ipynb#Slide-2.)."))
-    with page.expect_popup() as opened:
-        press(page, "t")
-    with opened.value.expect_popup() as linked:
-        opened.value.get_by_role("link", name="there").click()
-    expect(linked.value.locator(HEADING)).to_contain_text("Slide 2.")
 
 
 def test_text_never_turns_into_raw_markdown(page, present):

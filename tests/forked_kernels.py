@@ -1,0 +1,56 @@
+"""Each notebook under nbval gets a new kernel, forked from a process that has done the imports.
+
+That saves two seconds a notebook. Nothing but imports has run there, so no notebook can see what
+another did. It is for Linux, where forking is safe.
+"""
+
+import multiprocessing
+import os
+import sys
+from unittest.mock import patch
+
+from ipykernel.kernelapp import IPKernelApp
+
+# Not matplotlib, which a kernel sets up before its first import.
+IMPORTED = ["ipykernel.kernelapp", "mlrefined_cs", "sklearn.ensemble", "sklearn.linear_model"]
+
+
+def forking():
+    """While this lasts, a kernel that is started is forked."""
+    return patch("jupyter_client.provisioning.local_provisioner.launch_kernel", ForkedKernel)
+
+
+def _serve(connection_file, folder, environment, in_own_group):
+    os.setsid()
+    in_own_group.send(True)
+    os.chdir(folder)
+    os.environ.clear()
+    os.environ.update(environment)
+    sys.argv[1:] = ["-f", connection_file]
+    IPKernelApp.launch_instance(parent_handle=os.getppid())
+
+
+class ForkedKernel:
+    """As much of a Popen as Jupyter uses."""
+
+    stdin = stdout = stderr = None
+
+    def __init__(self, command, *, cwd, env, **_):
+        context = multiprocessing.get_context("forkserver")
+        context.set_forkserver_preload(IMPORTED)
+        ours, theirs = context.Pipe(duplex=False)
+        self.process = context.Process(target=_serve, args=(command[-1], cwd, env, theirs))
+        self.process.start()
+        theirs.close()
+        ours.recv()  # Jupyter will signal the kernel's process group, which must not be ours
+        self.pid = self.process.pid
+
+    def poll(self):
+        return self.process.exitcode
+
+    def wait(self):
+        self.process.join()
+        return self.poll()
+
+    def send_signal(self, number):
+        os.kill(self.pid, number)
