@@ -1,5 +1,6 @@
 """Fixtures that the whole suite shares."""
 
+import gc
 import os
 from contextlib import suppress
 from pathlib import Path
@@ -18,6 +19,10 @@ def pytest_sessionstart():
         import lightgbm  # noqa: F401
         import xgboost  # noqa: F401
     threadpool_limits(1)
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or each full collection of garbage would search every module and test
 
 
 @pytest.fixture(scope="session")

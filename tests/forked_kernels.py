@@ -1,18 +1,20 @@
 """Each notebook under nbval gets a new kernel, forked from a process that has done the imports.
 
-That saves two seconds a notebook. Nothing but imports has run there, so no notebook can see what
+That saves three seconds a notebook. Nothing but imports has run there, so no notebook can see what
 another did. It is for Linux, where forking is safe.
 """
 
+import gc
 import multiprocessing
 import os
 import sys
 from unittest.mock import patch
 
+import matplotlib
 from ipykernel.kernelapp import IPKernelApp
 
-# Not matplotlib, which a kernel sets up before its first import.
-IMPORTED = ["ipykernel.kernelapp", "mlrefined_cs", "sklearn.ensemble", "sklearn.linear_model"]
+IMPORTED = ["mlrefined_cs", "sklearn.ensemble", "sklearn.linear_model", "numba"]
+IMPORTED += ["ipykernel.kernelapp", "ipywidgets", "matplotlib.figure"]
 
 
 def forking():
@@ -20,13 +22,16 @@ def forking():
     return patch("jupyter_client.provisioning.local_provisioner.launch_kernel", ForkedKernel)
 
 
-def _serve(connection_file, folder, environment, in_own_group):
+def _serve(options, folder, environment, in_own_group):
     os.setsid()
     in_own_group.send(True)
+    gc.freeze()  # what was imported is never garbage
     os.chdir(folder)
     os.environ.clear()
     os.environ.update(environment)
-    sys.argv[1:] = ["-f", connection_file]
+    # A kernel chooses this through the environment, which matplotlib has already read.
+    matplotlib.rcParams["backend"] = "module://matplotlib_inline.backend_inline"
+    sys.argv[1:] = options
     IPKernelApp.launch_instance(parent_handle=os.getppid())
 
 
@@ -35,11 +40,12 @@ class ForkedKernel:
 
     stdin = stdout = stderr = None
 
-    def __init__(self, command, *, cwd, env, **_):
+    def __init__(self, command, *, env, cwd=os.curdir, **_):
         context = multiprocessing.get_context("forkserver")
         context.set_forkserver_preload(IMPORTED)
         ours, theirs = context.Pipe(duplex=False)
-        self.process = context.Process(target=_serve, args=(command[-1], cwd, env, theirs))
+        options = command[command.index("-f") :]
+        self.process = context.Process(target=_serve, args=(options, cwd, env, theirs))
         self.process.start()
         theirs.close()
         ours.recv()  # Jupyter will signal the kernel's process group, which must not be ours

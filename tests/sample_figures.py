@@ -2,7 +2,9 @@
 
 from types import SimpleNamespace
 
+import pytest
 from nbformat.v4 import new_output
+from playwright.sync_api import expect
 from sample_talk import code
 
 from mlrefined_cs.widgets.draggable.output import MIME_TYPE
@@ -68,3 +70,21 @@ def swipe(page, x, y, right, down):
 def touch(handle, right, down):
     box = handle.bounding_box()
     swipe(handle.page, box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, right, down)
+
+
+def assert_threshold_moves(page):
+    handle = page.get_by_role("slider", name="threshold")
+    drag(handle, -60, 0)
+    dragged = float(handle.get_attribute("aria-valuenow"))
+    assert 0.1 < dragged < 0.45
+    page.keyboard.press("ArrowUp")
+    page.keyboard.press("ArrowRight")
+    assert float(handle.get_attribute("aria-valuenow")) == pytest.approx(dragged + 0.02, abs=0.006)
+    page.get_by_role("button", name="Reveal", exact=True).press("Enter")
+    page.get_by_role("button", name="Hide", exact=True).press("Space")
+    expect(page.get_by_role("button", name="Reveal", exact=True)).to_be_focused()
+    page.get_by_label("cost of a miss").clear()
+    page.keyboard.type("12")
+    page.get_by_role("button", name="Reset").click()
+    expect(handle).to_have_attribute("aria-valuenow", "0.5")
+    expect(page.locator(".cs-figure:visible, .jp-OutputArea img:visible")).to_have_count(1)

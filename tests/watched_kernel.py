@@ -1,10 +1,12 @@
 """The part of rerunning.py that runs inside a chapter's kernel."""
 
 import copy
+import zlib
 
 import joblib
 from IPython import get_ipython
 
+from mlrefined_cs.plots import page
 from mlrefined_cs.widgets.player import Player
 
 shown = []  # each slider, and how it looked when it was displayed
@@ -26,6 +28,8 @@ def watch():
         display(player)
 
     Player._ipython_display_ = note_and_display
+    # Pictures are only compared here, and a checksum of the pixels is far quicker than a PNG.
+    page.small_png = lambda picture: f"{zlib.crc32(picture.tobytes()):08x}"
 
 
 def remember():

@@ -65,7 +65,7 @@ def launch_chromium(playwright: Playwright, *, optimise: bool = False) -> Browse
     offline = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"
     # No test's page lives long enough to repay the slowest compiler, or collecting garbage often.
     brief = "--js-flags=--no-opt --min-semi-space-size=64"
-    options = [offline, "--disable-gpu", *([] if optimise else [brief])]
+    options = [offline, "--no-proxy-server", "--disable-gpu", *([] if optimise else [brief])]
     return playwright.chromium.launch(executable_path=program, args=options)
 
 
@@ -92,9 +92,10 @@ def staying_offline(context: BrowserContext) -> Iterator[None]:
         if parts.scheme in ("http", "https") and parts.hostname not in ("127.0.0.1", "localhost"):
             outside.append(request.url)
 
-    context.on("request", note)
+    # `launch_chromium` makes each such request fail. To hear of every request would be slow.
+    context.on("requestfailed", note)
     yield
-    context.remove_listener("request", note)
+    context.remove_listener("requestfailed", note)
     if outside:
         raise AssertionError(f"requests left this machine: {outside}")
 
@@ -107,8 +108,11 @@ def jupyter(command: Sequence[str], cwd: Path) -> Iterator[Server]:
         settings = {
             "ServerApp": {"allow_root": True, "port": 0, "open_browser": False},
             "LabApp": {"news_url": None, "open_browser": False},
+            "LanguageServerManager": {"autodetect": False},
         }
         (home / "jupyter_server_config.json").write_text(json.dumps(settings))
+        (home / "labconfig").mkdir()
+        (home / "labconfig" / "page_config.json").write_text('{"buildCheck": false}')
         folders = ["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR"]
         environment = os.environ | dict.fromkeys(folders, name)
         with (home / "log").open("w") as log:

@@ -14,7 +14,6 @@ import pytest
 from browsing import drag_changes_picture
 from playwright.sync_api import expect
 from sample_figures import figures_in
-from sample_talk import SECTIONS, linked_pair
 
 from mlrefined_cs.locations import ROOT
 from mlrefined_cs.plots.page import new_figure
@@ -186,20 +185,3 @@ def test_the_reference_describes_every_public_name_and_its_parameters(page, book
     assert missing == []
     assert_fits_a_phone(page)
     assert_prints_whole(page)
-
-
-def test_folded_code_is_a_click_away_and_links_lead_to_sections(page, unavailable, tmp_path):
-    if not build_book.has_book_tools():
-        unavailable('no book tools: pip install -e ".[book]"')
-    source, site = tmp_path / "source", tmp_path / "site"
-    build_book.drop_and_fold_cells(source / "notebooks" / linked_pair(source / "notebooks"))
-    (source / "index.md").write_text("# Book\n\n```{toctree}\n:glob:\nnotebooks/*\n```\n")
-    assert build_book.run_sphinx(source, site) == 0
-    for title in SECTIONS:
-        page.goto((site / "notebooks" / "01_near.html").as_uri())
-        page.locator("article a.reference", has_text=title[:8]).click()
-        expect(page.locator("h2", has_text=title[:8])).to_be_in_viewport()
-    page.go_back()
-    expect(page.locator(".cell_input")).to_be_hidden()
-    page.get_by_text("Show the code").click()
-    expect(page.locator(".cell_input")).to_be_visible()

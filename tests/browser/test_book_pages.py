@@ -1,4 +1,4 @@
-"""The book on paper and on a phone, tried on a small book of its own."""
+"""The book from disk, on paper and on a phone, tried on a small book of its own."""
 
 import build_book
 import numpy as np
@@ -8,8 +8,8 @@ import pytest
 from front_page import illustrate
 from nbformat.v4 import new_output
 from playwright.sync_api import expect
-from sample_figures import CALLS, made, stored_cell
-from sample_talk import code, text, write
+from sample_figures import CALLS, assert_threshold_moves, made, stored_cell
+from sample_talk import SECTIONS, code, linked_pair, text, write
 
 INDEX = """# Book
 
@@ -21,9 +21,13 @@ INDEX = """# Book
 :hidden:
 notebooks/01_one
 notebooks/02_maths
+notebooks/03_figure
+notebooks/01_near
+notebooks/02_far
 reference
 ```
 """
+AWKWARD = '"></div><i>$1 and $2'
 PHONE = {"width": 360, "height": 740}
 
 
@@ -40,10 +44,14 @@ def site(unavailable, tmp_path_factory):
     write(source / "notebooks" / "01_one.ipynb", *cells, **python)
     square = r"$$\Huge \blacksquare \blacksquare \blacksquare$$"
     write(source / "notebooks" / "02_maths.ipynb", text("-", f"# Maths\n\n{square}"), **python)
+    awkward = stored_cell(CALLS["threshold"].replace("))", f"), title={AWKWARD!r})"))
+    write(source / "notebooks" / "03_figure.ipynb", text("-", "# Figure"), awkward, **python)
+    build_book.drop_and_fold_cells(source / "notebooks" / linked_pair(source / "notebooks"))
     (source / "reference.rst").write_text(build_book.reference_page(), encoding="utf-8")
     (source / "index.md").write_text(INDEX)
     illustrate(source / "index.md", build_book.figure_html(made(CALLS["threshold"]).bundle()[0]))
-    build_book.embed_figures(source / "notebooks" / "01_one.ipynb")
+    for notebook in source.glob("notebooks/*.ipynb"):
+        build_book.embed_figures(notebook)
     assert build_book.run_sphinx(source, source.parent / "site") == 0
     return (source.parent / "site").as_uri()
 
@@ -56,6 +64,30 @@ def test_the_front_page_has_a_live_figure_and_a_picture_that_leads_to_each_chapt
     expect(picture).not_to_have_js_property("naturalWidth", 0)
     picture.click(force=True)
     page.wait_for_url("**/01_one.html")
+
+
+def test_a_figure_moves_from_disk_and_is_a_still_on_paper(page, site):
+    address = f"{site}/notebooks/03_figure.html"
+    page.goto(address)
+    assert_threshold_moves(page)
+    expect(page.locator(".csf-title")).to_have_text(AWKWARD)
+    page.emulate_media(media="print")
+    expect(page.locator(".cs-figure:visible")).to_have_js_property("tagName", "IMG")
+    with page.context.browser.new_context(java_script_enabled=False) as scriptless:
+        plain = scriptless.new_page()
+        plain.goto(address)
+        expect(plain.get_by_role("img", name="A threshold of 0.5")).to_be_visible()
+
+
+def test_folded_code_is_a_click_away_and_links_lead_to_sections(page, site):
+    for title in SECTIONS:
+        page.goto(f"{site}/notebooks/01_near.html")
+        page.locator("article a.reference", has_text=title[:8]).click()
+        expect(page.locator("h2", has_text=title[:8])).to_be_in_viewport()
+    page.go_back()
+    expect(page.locator(".cell_input")).to_be_hidden()
+    page.get_by_text("Show the code").click()
+    expect(page.locator(".cell_input")).to_be_visible()
 
 
 @pytest.mark.new_tab

@@ -1,20 +1,17 @@
-"""The figures to drag in each place that shows them: alive, and as one picture."""
+"""The figures to drag in JupyterLab and in a deck: alive, and as one picture."""
 
 import json
 import sys
 import uuid
 
-import build_book
 import pytest
 from browsing import end_kernels, jupyter, wait_for_kernel
 from check_slides import open_deck, walk
 from playwright.sync_api import expect
-from sample_figures import CALLS, SET_UP, drag, stored_cell, touch
+from sample_figures import CALLS, SET_UP, assert_threshold_moves, stored_cell, touch
 from sample_talk import code, text, write
 
 from mlrefined_cs.widgets.draggable.output import MIME_TYPE
-
-PICTURES = ".cs-figure:visible, .jp-OutputArea img:visible"
 
 
 @pytest.fixture(scope="module")
@@ -46,24 +43,6 @@ def run_first_cell(page):
     page.locator(".cm-content").first.click()
     page.keyboard.press("Control+Enter")
     expect(page.locator(".jp-InputPrompt").first).to_have_text("[1]:")
-
-
-def assert_threshold_moves(page):
-    handle = page.get_by_role("slider", name="threshold")
-    drag(handle, -60, 0)
-    dragged = float(handle.get_attribute("aria-valuenow"))
-    assert 0.1 < dragged < 0.45
-    page.keyboard.press("ArrowUp")
-    page.keyboard.press("ArrowRight")
-    assert float(handle.get_attribute("aria-valuenow")) == pytest.approx(dragged + 0.02, abs=0.006)
-    page.get_by_role("button", name="Reveal", exact=True).press("Enter")
-    page.get_by_role("button", name="Hide", exact=True).press("Space")
-    expect(page.get_by_role("button", name="Reveal", exact=True)).to_be_focused()
-    page.get_by_label("cost of a miss").clear()
-    page.keyboard.type("12")
-    page.get_by_role("button", name="Reset").click()
-    expect(handle).to_have_attribute("aria-valuenow", "0.5")
-    expect(page.locator(PICTURES)).to_have_count(1)
 
 
 def test_in_jupyterlab_it_moves_untrusted_and_unrun_and_after_a_run(page, visit):
@@ -127,24 +106,3 @@ def test_each_fits_a_slide_and_only_a_clicker_turns_it(page, server, folder):
         faults += found
     assert faults == []
     end_kernels(page, server)
-
-
-def test_in_the_book_it_moves_from_disk_and_is_a_still_on_paper(page, tmp_path, unavailable):
-    if not build_book.has_book_tools():
-        unavailable('no book tools: pip install -e ".[book]"')
-    path = tmp_path / "source" / "notebooks" / "one.ipynb"
-    awkward = CALLS["threshold"].replace("))", """), title='"></div><i>$1 and $2')""")
-    write(path, text("-", "# One"), stored_cell(awkward), language_info={"name": "python"})
-    (tmp_path / "source" / "index.md").write_text("# All\n\n```{toctree}\nnotebooks/one\n```\n")
-    build_book.embed_figures(path)
-    assert build_book.run_sphinx(tmp_path / "source", tmp_path / "site") == 0
-    address = (tmp_path / "site" / "notebooks" / "one.html").as_uri()
-    page.goto(address)
-    assert_threshold_moves(page)
-    expect(page.locator(".csf-title")).to_have_text('"></div><i>$1 and $2')
-    page.emulate_media(media="print")
-    expect(page.locator(PICTURES)).to_have_js_property("tagName", "IMG")
-    with page.context.browser.new_context(java_script_enabled=False) as scriptless:
-        plain = scriptless.new_page()
-        plain.goto(address)
-        expect(plain.get_by_role("img", name="A threshold of 0.5")).to_be_visible()

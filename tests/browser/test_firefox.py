@@ -84,7 +84,8 @@ def assert_slider_moves(driver, player):
 
 def test_a_chapter_in_jupyterlab(firefox, address):
     firefox.get(address("lab/tree"))
-    find(firefox, ".jp-Notebook-ExecutionIndicator[data-status=idle]")
+    status = find(firefox, "#jp-main-statusbar")
+    until(firefox, lambda: "| Idle" in status.get_attribute("textContent"))
     for index in range(len(KINDS)):
         assert_figure_moves(firefox, find(firefox, ".cs-draggable", index))
     find(firefox, ".jp-CodeCell .cm-content", len(KINDS)).send_keys(

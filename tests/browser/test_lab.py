@@ -159,30 +159,32 @@ def test_a_reader_runs_plays_restarts_saves_and_comes_back(page, server, folder)
     end_kernels(page, server)
 
 
-@pytest.mark.parametrize("pattern", ["00_*.ipynb", "exercises/01_*.ipynb"])
-def test_opening_a_notebook_does_not_change_it(page, server, folder, capsys, pattern):
-    name = next(NOTEBOOKS.glob(pattern)).relative_to(NOTEBOOKS).as_posix()
-    open_chapter(page, server, name)
-    wait_for_kernel(page)
+def test_opening_a_notebook_does_not_change_it_and_its_tab_says_its_kind(
+    page, server, folder, capsys
+):
+    name = next(NOTEBOOKS.glob("01_*.ipynb")).name
+    kinds = {"": "none", "exercises/": "Coursework", "solutions/": "Answers"}
+    write(folder / "solutions" / name, text("", "# Title"))
+    links = " ".join(f"[{word}]({place}{name})" for place, word in kinds.items())
+    open_chapter(page, server, write(folder / "links.ipynb", text("", f"# Links\n{links}")))
     page.get_by_role("tab", name="Property Inspector").click()
     page.get_by_text("Common Tools").click()
-    page.locator(".jp-Notebook h1").click()
-    save(page)  # as autosave would, two minutes later
+    tabs = page.locator("#jp-main-dock-panel .lm-TabBar-tab")
+    for word in kinds.values():
+        tabs.filter(has_text="links.ipynb").click()
+        page.locator(".jp-Notebook:visible a", has_text=word).click()
+        label = page.locator("#jp-main-dock-panel .lm-mod-current .lm-TabBar-tabLabel")
+        expect(label).to_have_text(name)
+        assert word in label.evaluate("label => getComputedStyle(label, '::before').content")
+        page.locator(".jp-Notebook h1:visible").click()
+        wait_for_kernel(page)
+        save(page)  # as autosave would, two minutes later
     end_kernels(page, server)
-    assert (folder / name).read_bytes() != (NOTEBOOKS / name).read_bytes()
+    for opened in name, f"exercises/{name}":
+        assert (folder / opened).read_bytes() != (NOTEBOOKS / opened).read_bytes()
+    (folder / "solutions" / name).unlink()
     copy_course(folder)
     assert "changed" not in capsys.readouterr().out
-
-
-def test_tabs_tell_a_chapter_from_its_coursework_and_its_answers(page, server, folder):
-    for place, word in [("", "none"), ("exercises/", "Coursework"), ("solutions/", "Answers")]:
-        (folder / place).mkdir(exist_ok=True)
-        write(folder / place / "same.ipynb", text("", "# Title"))
-        open_chapter(page, server, f"{place}same.ipynb")
-        label = page.locator("#jp-main-dock-panel .lm-mod-current .lm-TabBar-tabLabel")
-        expect(label).to_have_text("same.ipynb")
-        assert word in label.evaluate("label => getComputedStyle(label, '::before').content")
-    end_kernels(page, server)
 
 
 def test_deck_markup_is_hidden_until_a_lecturer_asks_and_answers_are_folded(page, server, folder):
@@ -259,19 +261,21 @@ def assert_pictures(page, *, sliders, stills):
     expect(page.locator(".cs-still:visible")).to_have_count(stills)
 
 
-@pytest.mark.parametrize("restart", ["here", "elsewhere"])
-def test_no_view_of_a_slider_outlives_its_kernel(page, server, folder, restart):
+def test_no_view_of_a_slider_outlives_its_kernel(page, server, folder):
     run_a_slider(page, server, folder)
     page.locator(".cs-player img").click(button="right")
     page.locator(".lm-Menu [data-command='notebook:create-output-view']").click()
     assert_pictures(page, sliders=2, stills=0)
-    if restart == "here":
-        page.locator(".jp-Notebook h1").click()
-        choose(page, "Kernel", "kernelmenu:restart")
-        with page.expect_response("**/restart*"):  # a restarting kernel cannot be shut down
-            page.locator(".jp-Dialog .jp-mod-accept").click()
-    else:
-        server.restart_kernels()
+    page.locator(".jp-Notebook h1").click()
+    choose(page, "Kernel", "kernelmenu:restart")
+    with page.expect_response("**/restart*"):
+        page.locator(".jp-Dialog .jp-mod-accept").click()
+    assert_pictures(page, sliders=0, stills=2)
+
+    wait_for_kernel(page)
+    choose(page, "Run", "runmenu:run-all")
+    assert_pictures(page, sliders=2, stills=0)
+    server.restart_kernels()
     assert_pictures(page, sliders=0, stills=2)
     end_kernels(page, server)
 
