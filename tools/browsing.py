@@ -21,6 +21,12 @@ from playwright.sync_api import Request as BrowserRequest
 PATIENCE = int(os.environ.get("MLREFINED_CS_PATIENCE", 300))
 expect.set_options(timeout=PATIENCE * 1000)
 WINDOW = {"width": 1280, "height": 720}
+FORK_KERNELS = f"""
+import sys
+sys.path.append({str(Path(__file__).parent)!r})
+from forked_kernels import forking
+forking().__enter__()
+"""
 
 
 @dataclass(frozen=True)
@@ -111,6 +117,7 @@ def jupyter(command: Sequence[str], cwd: Path) -> Iterator[Server]:
             "LanguageServerManager": {"autodetect": False},
         }
         (home / "jupyter_server_config.json").write_text(json.dumps(settings))
+        (home / "jupyter_server_config.py").write_text(FORK_KERNELS, encoding="utf-8")
         (home / "labconfig").mkdir()
         (home / "labconfig" / "page_config.json").write_text('{"buildCheck": false}')
         folders = ["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR"]

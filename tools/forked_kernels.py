@@ -1,13 +1,16 @@
-"""Each notebook under nbval gets a new kernel, forked from a process that has done the imports.
+"""Give each notebook of a test a new kernel, forked from a process that has done the imports.
 
-That saves three seconds a notebook. Nothing but imports has run there, so no notebook can see what
-another did. It is for Linux, where forking is safe.
+That saves three seconds a kernel. Nothing but imports has run in that process, so no notebook
+can see what another did.
 """
 
 import gc
 import multiprocessing
 import os
 import sys
+from contextlib import AbstractContextManager, nullcontext
+from multiprocessing.connection import Connection
+from typing import Any
 from unittest.mock import patch
 
 import matplotlib
@@ -17,18 +20,20 @@ IMPORTED = ["mlrefined_cs", "sklearn.ensemble", "sklearn.linear_model", "numba"]
 IMPORTED += ["ipykernel.kernelapp", "ipywidgets", "matplotlib.figure"]
 
 
-def forking():
-    """While this lasts, a kernel that is started is forked."""
+def forking() -> AbstractContextManager[Any]:
+    """While this lasts, a kernel that is started is forked. Only on Linux is that safe."""
+    if sys.platform != "linux":
+        return nullcontext()
     return patch("jupyter_client.provisioning.local_provisioner.launch_kernel", ForkedKernel)
 
 
-def _serve(options, folder, environment, in_own_group):
+def _serve(options: list[str], folder: str, env: dict[str, str], in_own_group: Connection) -> None:
     os.setsid()
     in_own_group.send(True)
     gc.freeze()  # what was imported is never garbage
     os.chdir(folder)
     os.environ.clear()
-    os.environ.update(environment)
+    os.environ.update(env)
     # A kernel chooses this through the environment, which matplotlib has already read.
     matplotlib.rcParams["backend"] = "module://matplotlib_inline.backend_inline"
     sys.argv[1:] = options
@@ -40,7 +45,9 @@ class ForkedKernel:
 
     stdin = stdout = stderr = None
 
-    def __init__(self, command, *, env, cwd=os.curdir, **_):
+    def __init__(
+        self, command: list[str], *, env: dict[str, str], cwd: str = ".", **_: Any
+    ) -> None:
         context = multiprocessing.get_context("forkserver")
         context.set_forkserver_preload(IMPORTED)
         ours, theirs = context.Pipe(duplex=False)
@@ -51,12 +58,12 @@ class ForkedKernel:
         ours.recv()  # Jupyter will signal the kernel's process group, which must not be ours
         self.pid = self.process.pid
 
-    def poll(self):
+    def poll(self) -> int | None:
         return self.process.exitcode
 
-    def wait(self):
+    def wait(self) -> int | None:
         self.process.join()
         return self.poll()
 
-    def send_signal(self, number):
+    def send_signal(self, number: int) -> None:
         os.kill(self.pid, number)
