@@ -205,6 +205,18 @@ def test_blanks_and_wrong_answers_fail_and_each_solution_passes_alone(chapter):
         restore(all_blank)
 
 
+@pytest.mark.parametrize("row", ["same[0]", "same[-1]", "-same[0]"])
+def test_any_numbering_of_the_duplicates_is_right_although_it_changes_the_folds(row):
+    notebook, namespace = read(SOLUTIONS, "06_thresholding"), {}
+    exercise, cells = next(pair for pair in sections(notebook) if pair[0].name == "06-twins")
+    *given, answer = code(notebook.cells)[0], *code(cells)
+    groups = f"[{row} for same in (np.flatnonzero((X_scans == x).all(axis=1)) for x in X_scans)]"
+    answer, changes = re.subn(r"(?m)^groups = .*", f"groups = {groups}", answer)
+    assert changes == 1
+    for source in *given, answer, exercise.source:
+        run(source, namespace)
+
+
 @each_chapter
 def test_every_assertion_says_what_is_wrong(chapter):
     for exercise in find_exercises(read(SOLUTIONS, chapter)):
