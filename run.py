@@ -26,8 +26,8 @@ PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 UNFINISHED = VENV / "unfinished"
 # Windows' paths hold 259 characters, and JupyterLab's longest adds 162 to this folder's.
 LONGEST_ROOT = 259 - 162
+WORKERS = min(4, (os.cpu_count() or 1) + 1)  # one more than the cores, since many tests wait
 # Files go to the workers in the order of collection, so that the slow browser tests start first.
-WORKERS = min(4, (os.cpu_count() or 1) + 1)  # one more than the cores, since those tests often wait
 SIDE_BY_SIDE = ["-n", str(WORKERS), "--dist=loadfile", "--no-loadscope-reorder"]
 EXTRAS = {  # the commands that need the extra of the same name
     "test": ["-m", "pytest", *SIDE_BY_SIDE],
