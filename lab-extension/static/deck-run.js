@@ -12,6 +12,7 @@ export class Runner {
   #runs = new Map(); // each cell that this kernel has been given, to a promise of its error or null
   #jobs = new Set(); // what is under way: each has its `text`, and stops once it `isCancelled`
   #atRest = READY; // the button's state and text while there is no job
+  #python = null; // its id, once it has been heard from
 
   constructor(panel) {
     this.#panel = panel;
@@ -20,7 +21,8 @@ export class Runner {
       if (this.#jobs.size) this.interrupt();
       else this.#work((job) => this.#start(job));
     };
-    whenPythonChanges(panel, (_, old) => {
+    whenPythonChanges(panel, (id, old) => {
+      this.#python = id;
       if (!old || !this.#runs.size) return;
       this.#runs.clear();
       this.#cancelJobs();
@@ -71,6 +73,7 @@ export class Runner {
     this.#jobs.add(job);
     this.#show();
     await this.#kernel();
+    await this.#heardFromPython(job);
     const outcome = await steps(job);
     if (this.#jobs.delete(job)) this.#atRest = job.isCancelled ? READY : outcome;
     this.#show();
@@ -107,6 +110,17 @@ export class Runner {
     await session.ready;
     if (!session.hasNoKernel) return;
     await session.changeKernel({ name: session.specsManager.specs.default }).catch(console.error);
+  }
+
+  // Just after a restart, Python takes requests before the page can hear it. A cell that was sent
+  // then would never be seen to end.
+  async #heardFromPython(job) {
+    while (!this.#python && !job.isCancelled) {
+      const kernel = this.#panel.sessionContext.session?.kernel;
+      if (!kernel || kernel.status === "dead") return;
+      kernel.requestKernelInfo().catch(() => {});
+      await new Promise((resolve) => setTimeout(resolve, 250));
+    }
   }
 
   #cancelJobs() {

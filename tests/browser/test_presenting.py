@@ -2,6 +2,7 @@
 
 import re
 import sys
+from types import SimpleNamespace
 
 import nbformat
 import pytest
@@ -403,6 +404,30 @@ def test_a_restart_from_elsewhere_puts_the_stills_back(page, present, server):
     page.get_by_role("button", name="start the sliders again").click()
     expect(page.locator("#cs-run")).to_have_text("Sliders are live")
     drag_changes_picture(page.locator(".cs-player"))
+
+
+@pytest.mark.new_tab
+def test_a_click_during_a_restart_waits_until_python_can_be_heard(page, present, server):
+    """Just after a restart, what Python broadcasts is lost. Here it is lost for a second."""
+    link = SimpleNamespace(is_deaf=False)
+
+    def connect(socket):
+        def pass_on(message):
+            if not (link.is_deaf and b"iopub" in message):
+                socket.send(message)
+            link.is_deaf |= b"shutdown_request" in message and b"iopub" in message
+
+        socket.connect_to_server().on_message(pass_on)
+
+    page.route_web_socket("**/channels*", connect)
+    present(code("slide", "print(6 * 7)", title="Try it"))
+    start_sliders(page)
+    server.restart_kernels()
+    page.get_by_role("button", name="start the sliders again").click()
+    page.wait_for_timeout(1000)
+    link.is_deaf = False
+    expect(page.locator("#cs-run")).to_have_text("Sliders are live")
+    expect(page.locator(".jp-OutputArea")).to_have_text("42")
 
 
 def test_text_never_turns_into_raw_markdown(page, present):
