@@ -203,6 +203,24 @@ def test_only_the_unexpected_part_of_a_rise_is_corrected(stated_costs_only, move
     assert choice.saving == pytest.approx(saved, abs=choice.margin)
 
 
+@pytest.mark.filterwarnings("ignore::UserWarning")  # that the feature has moved
+@pytest.mark.parametrize(("moved", "flagged"), [("label", 0.15), ("feature", 0.3)])
+def test_a_budget_holds_after_label_shift_and_not_after_a_feature_moves(
+    stated_costs_only, moved, flagged
+):
+    rng, time = np.random.default_rng(0), np.arange(6000) // 600
+    late = time == 9
+    if moved == "label":
+        y = rng.random(6000) < np.where(late, 0.35, 0.12)
+        a = rng.normal(2.0 * y)
+    else:
+        a = rng.normal(1.0 * late)
+        y = rng.random(6000) < expit(1.5 * a - 2.5)
+    frame = pd.DataFrame({"a": a, "time": time, "y": y})
+    rule = chosen(posed(frame, time="time"), max_flagged=0.15).classifier()
+    assert rule.predict(frame[late]).mean() == pytest.approx(flagged, abs=0.04)
+
+
 def test_a_constant_is_chosen_for_the_latest_share_whatever_explains_it():
     rng, time = np.random.default_rng(0), np.arange(3000) // 300
     a = rng.normal(4.0 * (time == 9))  # a weak feature that moves a long way
