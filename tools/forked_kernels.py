@@ -13,9 +13,6 @@ from multiprocessing.connection import Connection
 from typing import Any
 from unittest.mock import patch
 
-import matplotlib
-from ipykernel.kernelapp import IPKernelApp
-
 IMPORTED = ["mlrefined_cs", "sklearn.ensemble", "sklearn.linear_model", "numba"]
 IMPORTED += ["ipykernel.kernelapp", "ipywidgets", "matplotlib.figure"]
 
@@ -28,6 +25,9 @@ def forking() -> AbstractContextManager[Any]:
 
 
 def _serve(options: list[str], folder: str, env: dict[str, str], in_own_group: Connection) -> None:
+    import matplotlib  # both are loaded here already, and whoever starts a kernel needs neither
+    from ipykernel.kernelapp import IPKernelApp
+
     os.setsid()
     in_own_group.send(True)
     gc.freeze()  # what was imported is never garbage
