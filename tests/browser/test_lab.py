@@ -85,6 +85,7 @@ def test_untrusted_and_not_run_it_shows_every_figure_of_every_chapter(page, serv
                 cells.append(new_code_cell(metadata=cell.metadata, outputs=cell.outputs))
     page.add_init_script(NEVER_WAIT_TO_BE_IDLE)
     open_chapter(page, server, write(folder / "figures.ipynb", *cells))
+    wait_for_kernel(page)
     assert_shows_stills_alone(page, figures_in(cells))
     end_kernels(page, server)
 
